@@ -68,8 +68,8 @@ final class ListCommand extends Subcommand {
                 terminal.say(
                         kernels.isEmpty()
                                 ? "no linked code object has a kernel; bitcode and SPIR-V are not looked into"
-                                : "--kernel " + glob + " matches nothing; try '*" + glob
-                                        + "*'. Names are mangled, so scale<16> is matched by '*5scaleILi16E*'");
+                                : "--kernel " + glob
+                                        + " matches nothing. A pattern has to match the whole mangled name, so scale<16> is matched by '*5scaleILi16E*'");
             }
         }
         format.print(report, terminal);

@@ -35,10 +35,10 @@ record Diagnosis(Answer answer, DoctorReport.@Nullable Problem problem) {
             List<String> unread,
             TargetTable table) {}
 
-    /** What is known to fail comes before any doubt. */
+    /** What is known to fail comes before any doubt, and an unread file before the doubts that it causes. */
     static Diagnosis of(Evidence found) {
         List<Diagnosis> all = Stream.of(
-                        ofDevices(found.devices()), ofPython(found), ofSoftware(found), ofUnread(found.unread()))
+                        ofDevices(found.devices()), ofPython(found), ofUnread(found.unread()), ofSoftware(found))
                 .flatMap(Optional::stream)
                 .toList();
         return all.stream()
@@ -76,11 +76,12 @@ record Diagnosis(Answer answer, DoctorReport.@Nullable Problem problem) {
     private static Optional<Diagnosis> ofUnread(List<String> unread) {
         return unread.stream()
                 .findFirst()
-                .map(line -> plain(
-                        Answer.UNKNOWN,
-                        "unread",
-                        line,
-                        "if that file is damaged or closed to you, install its package again"));
+                .map(
+                        line -> plain(
+                                Answer.UNKNOWN,
+                                "unread",
+                                line,
+                                "install the package of that file again; if the file is sound, see that your user may read it"));
     }
 
     private static Optional<Diagnosis> ofSoftware(Evidence found) {

@@ -69,7 +69,10 @@ public final class Doctor {
         DeviceAccess devices = DeviceAccess.of(host, file -> Files.isReadable(file) && Files.isWritable(file));
         List<String> unread = now == null
                 ? List.of()
-                : Pipeline.unproved(List.of(now.judge().audit()), Pipeline.Proof.ALL_BINARIES_CHECKED);
+                : Pipeline.unproved(List.of(now.judge().audit()), Pipeline.Proof.ALL_BINARIES_CHECKED).stream()
+                        // The user did not name the system as an input, so a path stands alone.
+                        .map(line -> line.replace(system.name() + " > ", ""))
+                        .toList();
         Diagnosis diagnosis = Diagnosis.of(
                 new Diagnosis.Evidence(host, devices, software, system.tree(), trials, now, unread, table));
         DoctorReport.Problem problem = diagnosis.problem();

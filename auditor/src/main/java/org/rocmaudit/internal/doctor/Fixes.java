@@ -17,6 +17,7 @@ import org.rocmaudit.internal.judge.application.Frameworks;
 import org.rocmaudit.internal.judge.kernels.DeviceWheels;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.loader.Loader;
+import org.rocmaudit.internal.judge.verdict.ProcessDetails;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PackageInfo;
@@ -25,8 +26,10 @@ import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.FrameworkBuild;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Owners;
+import org.rocmaudit.internal.model.subject.VariableEffect;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Detail;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Finds the one thing that a user should do about a failure. A change of variables is offered only once it was tried. */
@@ -53,6 +56,9 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software s
         Stream<Change> choices =
                 Stream.of("HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES").flatMap(this::choosingGpus);
         return first(Stream.concat(harmless.stream(), choices), this::givesYes)
+                .or(() -> failure.obstacle().detail() instanceof VariableEffect
+                        ? first(overriding(), this::givesYes)
+                        : Optional.empty())
                 .or(() -> first(harmless.stream(), this::removesTheCause))
                 .or(this::installing)
                 .or(() -> first(overriding(), this::givesYes))
@@ -203,8 +209,10 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software s
             return Optional.of(DoctorReport.Fix.of("Python takes " + framework.name() + " from " + place
                     + ", outside the environment; remove it there, or replace it with AMD's build"));
         }
-        String advice = (place.hasChild(Owners.CONDA_META) ? "remove conda's " + framework.name() + ", and then " : "")
-                + "install AMD's build of " + framework.name() + ", and of the packages that go with it";
+        String advice =
+                (place.hasChild(Owners.CONDA_META) ? "first remove " + framework.name() + " with conda; then " : "")
+                        + "install AMD's build of " + framework.name()
+                        + " with this command, adding any package that has to match it";
         return Frameworks.pipArguments(framework.name())
                 .map(arguments -> new DoctorReport.Fix(
                         advice,
@@ -234,8 +242,13 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software s
                 .or(() -> new Ownership(now.judge().audit().subject(), List.of(file)).of(file))
                 .map(PackageInfo::name)
                 .orElse(file.name());
+        Detail detail = failure.obstacle().detail();
+        if (detail instanceof ProcessDetails.ComgrMissing comgr) {
+            return adviceToGet(comgr.soname());
+        }
         return missingLibrary()
                 .map(this::adviceToGet)
+                .or(() -> detail instanceof FrameworkBuild ? detail.ownRemedy() : Optional.empty())
                 .orElse(failure.cause().userRemedy().replace("FILE", what).replace("TARGET", processor()));
     }
 }

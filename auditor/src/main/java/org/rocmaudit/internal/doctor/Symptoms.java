@@ -26,6 +26,9 @@ final class Symptoms {
 
     private static final String NO_LIBRARY = "cannot open shared object file";
 
+    /** common/arg.cpp of llama.cpp. */
+    private static final String GGML_WITHOUT_GPU = "no usable GPU found";
+
     private Symptoms() {}
 
     /** rocminfo.cc has the first of each. */
@@ -69,7 +72,12 @@ final class Symptoms {
         if (cause == Cause.STALE_LD_CACHE) {
             return List.of(NO_LIBRARY);
         }
-        return loadFaultOf(obstacle).flatMap(Symptoms::ofLoader).stream().toList();
+        List<String> ofLoader =
+                loadFaultOf(obstacle).flatMap(Symptoms::ofLoader).stream().toList();
+        // ggml-backend-reg.cpp of ggml passes over a backend that does not load, without a word.
+        return obstacle.file().name().startsWith("libggml-hip")
+                ? Stream.concat(Stream.of(GGML_WITHOUT_GPU), ofLoader.stream()).toList()
+                : ofLoader;
     }
 
     /** topology.c of libhsakmt, and hsa.cpp and runtime.cpp of ROCr. */
@@ -104,7 +112,7 @@ final class Symptoms {
                 : Optional.empty();
     }
 
-    /** torch/cuda/__init__.py and c10/cuda/CUDAFunctions.cpp of PyTorch, and common/arg.cpp of llama.cpp. */
+    /** torch/cuda/__init__.py and c10/cuda/CUDAFunctions.cpp of PyTorch. */
     private static List<String> ofFramework(FrameworkBuild framework) {
         return switch (framework.name()) {
             case "torch" ->
@@ -112,7 +120,7 @@ final class Symptoms {
                         framework.vendor() == FrameworkBuild.Vendor.NVIDIA
                                 ? "Found no NVIDIA driver on your system"
                                 : "Torch not compiled with CUDA enabled");
-            case "ggml" -> List.of("no usable GPU found");
+            case "ggml" -> List.of(GGML_WITHOUT_GPU);
             default -> List.of();
         };
     }

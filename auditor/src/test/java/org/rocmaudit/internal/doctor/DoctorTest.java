@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -74,7 +75,7 @@ class DoctorTest extends CliTest {
                 .file("var/lib/dpkg/info/libggml0.list", "/usr/lib/libggml-base.so.0\n");
         Function<String, Cli.Run> doctor =
                 program -> cli.run("doctor", "--root", root, "--topology", topology(GFX1100), program);
-        doctor.apply("/usr/bin/server").exits(2).says("ggml is the CPU build");
+        doctor.apply("/usr/bin/server").exits(2).says("ggml is the CPU build", "install ggml's HIP backend");
         doctor.apply("/usr/bin/wrapper").exits(1).says("it is a script for /bin/sh", "--env");
         root.without("usr/lib/libggml-base.so.0");
         doctor.apply("/usr/bin/server").exits(2).says("install libggml0 again");
@@ -122,6 +123,10 @@ class DoctorTest extends CliTest {
         doctor(system(venv), topology(GFX1031), VENV)
                 .exits(2)
                 .says("export HSA_OVERRIDE_GFX_VERSION=10.3.0", "unofficial");
+        for (String wrong : List.of("10.3", "11.0.0")) {
+            doctor(system(venv), topology(GFX1031), VENV, "HSA_OVERRIDE_GFX_VERSION=" + wrong)
+                    .says("export HSA_OVERRIDE_GFX_VERSION=10.3.0", "the answer is yes");
+        }
     }
 
     @Test
@@ -221,6 +226,31 @@ class DoctorTest extends CliTest {
                         VENV)
                 .exits(1)
                 .says("libc10.so");
+    }
+
+    @Test
+    void aDamagedLibraryIsBlamedAndNotItsUser() {
+        Tree root = new Tree()
+                .file("usr/bin/server", Elf.program().needs("librocblas.so.4"))
+                .file(
+                        "usr/lib/librocblas.so.4",
+                        Arrays.copyOf(Elf.library("librocblas.so.4").bytes(), 100));
+        cli.run("doctor", "--root", root, "--topology", topology(GFX1100), "/usr/bin/server")
+                .exits(1)
+                .says("why        /usr/lib/librocblas.so.4: truncated");
+    }
+
+    @Test
+    void aBackendThatLacksALibraryIsPassedOverInSilence() {
+        Tree root = new Tree()
+                .file(
+                        "usr/lib/libggml-hip.so",
+                        Elf.library("libggml-hip.so")
+                                .bundles(Gpu.bundle("gfx1100"))
+                                .needs("libgone.so.1"));
+        cli.run("doctor", "--root", root, "--topology", topology(GFX1100), "/usr/lib/libggml-hip.so")
+                .exits(2)
+                .says("libgone.so.1", "no usable GPU found");
     }
 
     @Test

@@ -104,7 +104,9 @@ class SupportsTest extends CliTest {
                 .file("lib/libck_gfx1100.so", Elf.hip("gfx1100"))
                 .file("lib/libck_gfx1101.so", Elf.hip("gfx1101"));
         cli.run("supports", "gfx1100", tree).exits(0);
-        cli.run("supports", "gfx1101", tree).exits(2).says("Tensile directory /lib/rocblas/library lacks gfx1101");
+        cli.run("supports", "gfx1101", tree)
+                .exits(2)
+                .says("Tensile directory /lib/rocblas/library lacks the TensileLibrary index for gfx1101");
     }
 
     @Test

@@ -51,6 +51,17 @@ class TensileTest extends CliTest {
     }
 
     @Test
+    void theLayerThatRemovedKernelsOrABackendIsNamed() {
+        Tree files = sound().file("lib/libggml-base.so", Elf.library("libggml-base.so"))
+                .file("lib/libggml-hip.so", Elf.hip("gfx1100"));
+        for (String path : List.of(BESIDE + INDEX, "lib/rocblas", "lib/libggml-hip.so")) {
+            Tree whiteout = new Tree().file(path.replaceFirst("[^/]*$", ".wh.$0"), "");
+            cli.run("check", new Oci().layer("COPY", files).layer("RUN rm", whiteout))
+                    .says("lacks      /" + path, "removed by layer 2: RUN rm");
+        }
+    }
+
+    @Test
     void noOtherNameHidesWhatTheIndexDemands() {
         Supplier<Tree> broken = () -> sound().without(BESIDE + TUNED + ".co");
         byte[] index = Gpu.tensileIndex(TUNED);
@@ -111,7 +122,7 @@ class TensileTest extends CliTest {
                 .file(BESIDE + "TensileLibrary_lazy_gfx11-generic.dat", Gpu.tensileIndex())
                 .file(BESIDE + "Kernels.so-000-gfx11-generic.hsaco", Gpu.code("gfx11-generic"));
         cli.check(tree, "--expect", "gfx1100").exits(0);
-        cli.run("supports", "gfx1152", tree).exits(2).says("lacks gfx1152");
+        cli.run("supports", "gfx1152", tree).exits(2).says("index for gfx1152");
     }
 
     @Test

@@ -28,7 +28,8 @@ public record ApplicationReport(
     public List<Evidence> lines() {
         List<Evidence> lines = new ArrayList<>();
         if (platformAnswers) {
-            lines.add(new Evidence(LABEL, "only ROCm's own files use a GPU here, so the answer is about those"));
+            lines.add(new Evidence(
+                    LABEL, "none was found; only ROCm's own files use a GPU here, so the answer is about those"));
         }
         if (command != null) {
             lines.add(new Evidence(LABEL, command + ", which the image starts"));

@@ -41,8 +41,7 @@ final class NameRecogniser {
         }
         if (!Files.exists(path) && request.name().looksLikeImageName()) {
             throw new BadInputException("no such file or directory; for an image in a registry, write docker://"
-                    + request.name().shown() + ", and for one in Docker, run: docker save "
-                    + request.name().shown() + " | rocm-audit check -");
+                    + request.name().shown() + ", and for one in Docker, name the file that 'docker save' writes");
         }
         try (InputStream pipe = HostFiles.newInputStream(path)) {
             return request.open(new Source.Data(Cursor.over(pipe), null));

@@ -15,11 +15,16 @@ public final class RunsOnText {
     private RunsOnText() {}
 
     public static Optional<String> of(SubjectReport subject) {
-        return Optional.ofNullable(subject.verdicts().runsOn()).map(RunsOnText::describe);
+        return of(subject, gpu -> true);
     }
 
     public static Optional<String> of(SubjectReport subject, Predicate<String> supported) {
-        return Optional.ofNullable(subject.verdicts().runsOn()).map(runs -> describe(runs.limitedTo(supported)));
+        return Optional.ofNullable(subject.verdicts().runsOn())
+                .map(runs -> !subject.complete()
+                                && runs.gpus().isEmpty()
+                                && !runs.unknown().isEmpty()
+                        ? "not known, as a file could not be read or checked"
+                        : describe(runs.limitedTo(supported)));
     }
 
     static void together(Report report, Lines out) {

@@ -124,9 +124,9 @@ final class ResultAudit {
                 .map(Node::name)
                 .toList();
         if (!openers.isEmpty()) {
-            notes.add(
-                    Words.firstFew(openers) + " may open further libraries with dlopen; if so, name them with --opens "
-                            + openers.get(0) + "=GLOB, or with --keep");
+            notes.add(Words.firstFew(openers)
+                    + " may open further libraries with dlopen, so try the copy; if it misses a library, add that with --keep, or with --opens "
+                    + openers.get(0) + "=GLOB");
         }
         List<Node> machineSpecific = chosen.matching(node -> MACHINE_SPECIFIC_FILES.contains(node.path()));
         if (!machineSpecific.isEmpty() && input.subject().kind() == SubjectKind.ROOTFS) {

@@ -12,6 +12,8 @@ import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.judge.kernels.DeviceWheels;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Sidecars;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Severity;
@@ -26,10 +28,11 @@ public final class TensileLibraryMissing extends Rule implements Rule.NeedsEvery
     public void check(Audit audit, Consumer<Finding> report) {
         for (Kernels kernels : audit.inventory().ownKernels()) {
             if (kernels.sidecars().absent().contains(Sidecars.Kind.TENSILE)) {
-                report.accept(finding(kernels.file(), "has no Tensile directory beside it")
+                Finding finding = finding(kernels.file(), "has no Tensile directory beside it")
                         .with("looks in", kernels.sidecars().lookedIn())
                         .fix(DeviceWheels.remedy(kernels.file(), List.of())
-                                .orElse("ship its kernel files in one of those directories")));
+                                .orElse("ship its kernel files in one of those directories"));
+                report.accept(withRemoval(finding, audit, path -> isKernelPathOf(kernels.file(), path)));
             }
         }
         Stream<Gap> lacking =
@@ -46,9 +49,20 @@ public final class TensileLibraryMissing extends Rule implements Rule.NeedsEvery
                     .with("why", gaps.first().obstacle().detail().describe())
                     .withFirstFew("absent or wrong", files)
                     .fix("ship each target's TensileLibrary index, and all that it names, the fallback files included");
+            Gap first = gaps.first();
+            finding = withRemoval(
+                    finding,
+                    audit,
+                    path -> isKernelPathOf(first.obstacle().file(), path)
+                            && path.contains(first.target().processor()));
             report.accept(asInfoIfPruned(finding, gaps, audit));
         }
         checkSharedFiles(audit, report);
+    }
+
+    /** librocblas keeps its kernels below a directory named rocblas. */
+    private static boolean isKernelPathOf(Node library, String path) {
+        return (path + "/").contains("/" + LibraryRole.stem(library.name()).replaceFirst("^lib", "") + "/");
     }
 
     private void checkSharedFiles(Audit audit, Consumer<Finding> report) {

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -109,5 +111,14 @@ public abstract class Rule {
         Finding finding = new Finding(id, severity(), place, Finding.FindingData.NONE, wording, null, List.of(), null);
         String layer = file == null ? null : file.origin().layer();
         return layer == null ? finding : finding.with("added by", layer);
+    }
+
+    /** Names the first of the lacking files that a later layer or --without removed. */
+    protected static Finding withRemoval(Finding finding, Audit audit, Predicate<String> isLackingPath) {
+        return audit.subject().tree().removals().entrySet().stream()
+                .filter(removal -> isLackingPath.test(removal.getKey()))
+                .min(Map.Entry.comparingByKey())
+                .map(removal -> finding.with("lacks", removal.getKey()).with("removed by", removal.getValue()))
+                .orElse(finding);
     }
 }

@@ -113,7 +113,7 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
         return finding(gaps, gaps.gpus(), gpus -> loads + "cannot run on " + GapGroup.spelled(gaps.byTarget(gpus)))
                 .withDetail(first.isOwn() ? detailOfOwn(first.cause()) : faulty)
                 .withParts(List.of(first.isOwn() ? "itself" : LibraryRole.stem(faulty)))
-                .with("why", Words.firstFew(reasons))
+                .with("why", Words.firstFew(reasons, "; "))
                 .fix(remedy(gaps, isFromDistribution));
     }
 

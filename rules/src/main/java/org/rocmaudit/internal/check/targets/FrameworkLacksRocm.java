@@ -3,6 +3,8 @@ package org.rocmaudit.internal.check.targets;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.application.Frameworks;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.result.Cause;
@@ -18,7 +20,9 @@ public final class FrameworkLacksRocm extends Rule implements Rule.NeedsEveryFil
             if (framework.vendor() != FrameworkBuild.Vendor.AMD && isMeantForAGpu(audit)) {
                 Finding finding = finding(framework.file(), framework.describe())
                         .withDetail(framework.name())
-                        .fix(Cause.FRAMEWORK_LACKS_ROCM.remedy());
+                        .fix(framework.ownRemedy().orElse(Cause.FRAMEWORK_LACKS_ROCM.remedy()));
+                finding = withRemoval(
+                        finding, audit, path -> Frameworks.isAmdBackend(framework.name(), PosixPath.name(path)));
                 report.accept(audit.application().usesGpu() ? finding.withSeverity(Severity.WARNING) : finding);
             }
         }

@@ -96,7 +96,7 @@ public final class Frameworks {
     private static List<Marker> markers() {
         List<Marker> markers = new ArrayList<>();
         for (DataLine row : ROWS) {
-            if (Set.of("follows", "nearest", "install").contains(row.first())) {
+            if (Set.of("follows", "nearest", "install", "fix").contains(row.first())) {
                 continue;
             }
             FrameworkBuild.Vendor vendor = row.first().equals("core")
@@ -117,6 +117,12 @@ public final class Frameworks {
                 .toList();
     }
 
+    /** Whether only AMD's build of the framework has a file of this name. */
+    public static boolean isAmdBackend(String framework, String fileName) {
+        return row("amd", framework.replace(' ', '_')).stream()
+                .anyMatch(pattern -> new Glob(PosixPath.name(pattern)).matches(fileName));
+    }
+
     /** What "pip install" takes for AMD's build. GPU in it stands for the processor. */
     public static Optional<String> pipArguments(String framework) {
         return Optional.of(Words.spaced(row("install", framework.replace(' ', '_'))))
@@ -132,7 +138,12 @@ public final class Frameworks {
                 .filter(owner -> owner.name().toLowerCase(Locale.ROOT).contains(firstWord))
                 .map(PackageInfo::version)
                 .orElse("");
-        return new FrameworkBuild(marker.framework().replace('_', ' '), version, vendor, file);
+        return new FrameworkBuild(
+                marker.framework().replace('_', ' '),
+                version,
+                vendor,
+                file,
+                Words.spaced(row("fix", marker.framework())));
     }
 
     private static FrameworkBuild.Vendor vendorOfContent(Node file) {

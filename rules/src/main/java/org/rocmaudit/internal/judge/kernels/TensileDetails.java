@@ -13,7 +13,8 @@ final class TensileDetails {
     record NoIndex(String folder, String processor, boolean hidesParent) implements Detail {
         @Override
         public String describe() {
-            return lacks(folder) + processor + (hidesParent ? ", and hides the directory above it" : "");
+            return lacks(folder) + "the TensileLibrary index for " + processor
+                    + (hidesParent ? ", and hides the directory above it" : "");
         }
     }
 

@@ -53,7 +53,7 @@ public final class ProcessDetails {
         }
     }
 
-    record ComgrMissing(String consequence, String soname) implements Detail {
+    public record ComgrMissing(String consequence, String soname) implements Detail {
         @Override
         public String describe() {
             return consequence + " without " + soname + ", which is missing";

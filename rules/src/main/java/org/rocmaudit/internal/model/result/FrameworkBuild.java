@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.model.result;
 
+import java.util.Optional;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.text.Detail;
 
@@ -8,8 +9,9 @@ import org.rocmaudit.internal.model.text.Detail;
  *
  * @param version empty where no package says
  * @param file the one that shows the vendor
+ * @param fix how to get AMD's build; empty where the general advice will do
  */
-public record FrameworkBuild(String name, String version, Vendor vendor, Node file) implements Detail {
+public record FrameworkBuild(String name, String version, Vendor vendor, Node file, String fix) implements Detail {
     /** What a framework can be built for. Where its files show several, the first of these counts. */
     public enum Vendor {
         AMD("AMD's build"),
@@ -32,5 +34,10 @@ public record FrameworkBuild(String name, String version, Vendor vendor, Node fi
     @Override
     public String describe() {
         return vendor.describe(name, version);
+    }
+
+    @Override
+    public Optional<String> ownRemedy() {
+        return Optional.of(fix).filter(advice -> !advice.isEmpty());
     }
 }

@@ -72,7 +72,11 @@ public final class Words {
 
     /** For example, "a, b, c, d and 3 more". */
     public static String firstFew(Collection<?> items) {
-        String shown = items.stream().limit(FIRST_FEW).map(Object::toString).collect(joining(", "));
+        return firstFew(items, ", ");
+    }
+
+    public static String firstFew(Collection<?> items, String separator) {
+        String shown = items.stream().limit(FIRST_FEW).map(Object::toString).collect(joining(separator));
         return items.size() <= FIRST_FEW ? shown : shown + " and " + (items.size() - FIRST_FEW) + " more";
     }
 
