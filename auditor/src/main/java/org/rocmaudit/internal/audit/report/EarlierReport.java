@@ -194,8 +194,10 @@ record EarlierReport(List<FileReport> files, List<String> expected, boolean isFi
     }
 
     private List<String> placesBelow(String place) {
+        // Code that is stored as data answers only where there is no other.
+        boolean hasOnlyEmbedded = files.stream().allMatch(file -> file.targets().isEmpty());
         return files.stream()
-                .filter(file -> !file.targets().isEmpty())
+                .filter(file -> !(hasOnlyEmbedded ? file.embedded() : file.targets()).isEmpty())
                 .map(FileReport::path)
                 .filter(path -> path.equals(place) || path.startsWith(PosixPath.join(place, "")))
                 .map(EarlierReport::placeOf)

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.Packing;
@@ -92,6 +93,14 @@ public class StoredReportsTest extends CliTest {
         cli.check(tree, "--baseline", baseline).exits(0);
         cli.check(tree.file("bin/p", program.needsVersion("libv.so.1", "hip_7.0")), "--baseline", baseline)
                 .exits(2);
+    }
+
+    @Test
+    void baselineCoversAFileWhoseOnlyCodeIsStoredAsData() {
+        Tree tree = new Tree().file("lib/libblit.so", Samples.of("embedded.so"));
+        cli.check(tree, "--expect", "gfx1100").exits(2);
+        cli.check(tree, "--expect", "gfx1100", "--baseline", stored("embedded.json"))
+                .exits(0);
     }
 
     @Test
