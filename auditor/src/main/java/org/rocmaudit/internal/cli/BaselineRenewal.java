@@ -40,6 +40,8 @@ import org.rocmaudit.internal.model.text.Glob;
  */
 record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule, List<Glob> leftOut) {
     private static final String PLATFORM_TOO_NEW = "platform-too-new";
+    private static final String HOW_TO_RENEW =
+            "; give the inputs and options, such as --expect, that the baseline was made with, or run once without --baseline to start afresh";
 
     /** A finding of the baseline, for one place and target, that the new report lacks. */
     private record Gone(SubjectReport subject, Finding finding) {}
@@ -53,14 +55,13 @@ record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule
         if (readLess) {
             // Any finding may rest on the files that were left out, and their absence may cause new ones.
             return Optional.of(
-                    "it is also the baseline, and this run left out files that the baseline covers; to overwrite it anyway, run once without --baseline");
+                    "it is also the baseline, and this run left out files that the baseline covers" + HOW_TO_RENEW);
         }
         for (Gone gone : goneFindings(old, now)) {
             if (!wasLookedFor(gone, counterparts.get(gone.subject()), old, now)) {
-                return Optional.of(
-                        "it is also the baseline, and has a finding that this run's options and inputs do not check for ("
-                                + gone.finding().rule() + " in "
-                                + gone.subject().name() + "); to overwrite it anyway, run once without --baseline");
+                return Optional.of("it is also the baseline, and would lose its finding "
+                        + gone.finding().rule() + " in " + gone.subject().name() + ", which this run did not look for"
+                        + HOW_TO_RENEW);
             }
         }
         return Optional.empty();

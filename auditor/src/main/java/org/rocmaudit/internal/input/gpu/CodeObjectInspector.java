@@ -102,7 +102,8 @@ final class CodeObjectInspector {
                 return comparison.add(symbols, strings);
             }
         }
-        throw new BadInputException("the code object has no .dynsym ahead of its code, so its kernels cannot be read");
+        throw new BadInputException(
+                "the GPU code object's kernels cannot be read, as its symbol table (.dynsym) is absent or does not come first, as a linker puts it; check the file as it was before any tool rewrote it");
     }
 
     KernelSummary summarise(ObjectSections sections, KernelTable table) throws BadInputException {

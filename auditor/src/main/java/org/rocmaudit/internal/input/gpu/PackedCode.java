@@ -47,8 +47,7 @@ public final class PackedCode {
     /** Checks the header at the cursor, which does not move. */
     public static Container peekContainer(Cursor at, Limits limits) throws IOException {
         ByteBuffer head = at.peek(LONGEST_MAGIC);
-        Packing kind =
-                kindOf(head).orElseThrow(() -> new BadInputException("the bytes here are no known kind of GPU code"));
+        Packing kind = kindOf(head).orElseThrow(() -> BadInputException.unknown("this kind of GPU code"));
         long length =
                 switch (kind) {
                     case BUNDLE -> BundleReader.contents(at, limits).length();

@@ -50,7 +50,7 @@ final class Payload {
         if (!claimed.isAmd()) {
             return Optional.of(DeviceCode.opaque(claimed, CodeForm.NATIVE, size));
         }
-        throw new BadInputException("holds neither a code object, SPIR-V nor bitcode");
+        throw BadInputException.unknown("the format of its GPU code");
     }
 
     /** Marks the code as mislabelled if it was compiled for another target than the label says. */

@@ -269,11 +269,13 @@ class FormatsTest extends CliTest {
                         .bundles(Out.patched(Gpu.bundle("gfx90a"), 40, 8, 1L << 40))
                         .bytes());
         assertUnreadable(
-                "no known kind of GPU code",
+                "this kind of GPU code is not known",
                 Elf.library("l")
                         .bundles(Gpu.bundle("gfx90a"), "junk".getBytes(UTF_8))
                         .bytes());
-        assertUnreadable("neither a code object", Gpu.bundle(Map.of(Gpu.ID + "gfx90a", "text".getBytes(UTF_8))));
+        assertUnreadable(
+                "the format of its GPU code is not known",
+                Gpu.bundle(Map.of(Gpu.ID + "gfx90a", "text".getBytes(UTF_8))));
         assertUnreadable("corrupt", Out.patched(compressed, compressed.length - 2, 1, 0x55));
         assertUnreadable("section header table", Arrays.copyOf(Samples.of("plain.so"), 39_000));
     }

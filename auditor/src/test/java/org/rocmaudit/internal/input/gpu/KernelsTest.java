@@ -163,7 +163,7 @@ class KernelsTest extends CliTest {
         byte[] withoutTable = Out.patched(object, symbols + 4, 4, 1);
         byte[] tableAtTheEnd = Out.patched(object, symbols + 24, 8, object.length - 200);
         for (byte[] each : List.of(withoutTable, tableAtTheEnd)) {
-            cli.check(each).exits(1).says("no .dynsym");
+            cli.check(each).exits(1).says("(.dynsym) is absent");
             cli.run("supports", "gfx1100", each).exits(1);
         }
         cli.check(object).exits(0);

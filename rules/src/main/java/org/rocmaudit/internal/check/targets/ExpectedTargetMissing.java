@@ -94,9 +94,14 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
         List<String> builds = audit.application().frameworks().stream()
                 .map(FrameworkBuild::describe)
                 .toList();
+        String remedy = audit.application().frameworks().stream()
+                .filter(framework -> framework.vendor() != FrameworkBuild.Vendor.AMD)
+                .map(FrameworkLacksRocm::remedyFor)
+                .findFirst()
+                .orElse(gaps.first().cause().remedy());
         return finding(gaps.gpus(), gpus -> "has nothing that runs on " + GapGroup.spelled(gaps.byTarget(gpus)))
                 .withFirstFew("why", builds)
-                .fix(gaps.first().cause().remedy()
+                .fix(remedy
                         + (hasEntryPoints
                                 ? "; if the program of --entry loads its GPU code as a plug-in, declare that with --opens"
                                 : ""));

@@ -20,12 +20,16 @@ public final class FrameworkLacksRocm extends Rule implements Rule.NeedsEveryFil
             if (framework.vendor() != FrameworkBuild.Vendor.AMD && isMeantForAGpu(audit)) {
                 Finding finding = finding(framework.file(), framework.describe())
                         .withDetail(framework.name())
-                        .fix(framework.ownRemedy().orElse(Cause.FRAMEWORK_LACKS_ROCM.remedy()));
+                        .fix(remedyFor(framework));
                 finding = withRemoval(
                         finding, audit, path -> Frameworks.isAmdBackend(framework.name(), PosixPath.name(path)));
                 report.accept(audit.application().usesGpu() ? finding.withSeverity(Severity.WARNING) : finding);
             }
         }
+    }
+
+    static String remedyFor(FrameworkBuild framework) {
+        return framework.ownRemedy().orElse(Cause.FRAMEWORK_LACKS_ROCM.remedy());
     }
 
     private static boolean isMeantForAGpu(Audit audit) {

@@ -48,7 +48,7 @@ public sealed interface LoadFault {
             this(
                     file,
                     defect,
-                    "take the file from before patchelf or strip changed it, and use a current release of that tool");
+                    "patchelf and strip can damage a binary in this way; start again from the original binary, with a current release of that tool");
         }
 
         @Override

@@ -133,8 +133,12 @@ final class SymbolBinding {
             });
             for (String name : resolved.unlinkedVersionSources()) {
                 if (isNeverLoaded(name)) {
-                    faults.add(new LoadFault.Unloadable(
-                            file, "it needs symbol versions from " + name + ", which is not loaded"));
+                    faults.add(
+                            new LoadFault.Unloadable(
+                                    file,
+                                    "it needs symbol versions from " + name + ", which is not loaded",
+                                    "link it against " + name
+                                            + ", which its DT_NEEDED entries lack; 'patchelf --remove-needed' has this effect"));
                 }
             }
             return faults;
