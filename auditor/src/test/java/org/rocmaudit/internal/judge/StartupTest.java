@@ -183,7 +183,7 @@ class StartupTest extends CliTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '@', quoteCharacter = '~', textBlock = """
+    @CsvSource(delimiter = '@', quoteCharacter = '^', textBlock = """
             1 @ cpu; export OVERRIDE=10.3.0; exec server
             1 @ cpu; OVERRIDE=10.3.0 exec server
             1 @ cpu; exec env OVERRIDE=10.3.0 server
@@ -193,6 +193,20 @@ class StartupTest extends CliTest {
             1 @ cpu; exec /second
             1 @ export OVERRIDE=10.3.0; if cpu; then unset OVERRIDE; fi; exec server
             1 @ if cpu; then export HIP_VISIBLE_DEVICES=-1; fi; exec server
+            1 @ cpu; exec sh -c "OVERRIDE=10.3.0 server"
+            1 @ cpu; echo "GPU #0"; export OVERRIDE=10.3.0; exec server
+            1 @ cpu; echo "export OVERRIDE=10.3.0" > /env.sh; . /env.sh; exec server
+            1 @ cpu; read OVERRIDE < /gfx; exec server
+            1 @ export OVERRIDE=11.0.0; exec env -u OVERRIDE server
+            1 @ export OVERRIDE=11.0.0; . /unread; exec server
+            1 @ for each in /activate /settings; do . $each; done; exec server
+            1 @ cpu; export CUDA_VISIBLE_DEVICES=""; exec server
+            0 @ . /unread; exec server
+            0 @ cpu; exec server # export OVERRIDE=10.3.0
+            0 @ cpu; cat <<END~OVERRIDE=10.3.0 /start~END~exec server
+            0 @ cpu; export HIP_VISIBLE_DEVICES=$(seq -s, 0 $((N-1))); exec server
+            0 @ CUDA_VISIBLE_DEVICES= cpu; exec server
+            0 @ export OVERRIDE=11.0.0; cpu; export OVERRIDE=${OVERRIDE:-10.3.0}; exec server
             2 @ export OVERRIDE=10.3.0; . /activate; exec server
             2 @ export OVERRIDE=10.3.0; cpu; echo "using $OVERRIDE"; exec server
             0 @ export OVERRIDE=11.0.0; . /activate; exec server
@@ -203,11 +217,21 @@ class StartupTest extends CliTest {
     void aVariableThatChoosesTheGpuCountsWhereverAScriptSetsIt(int exit, String text) {
         String setting = "export HSA_OVERRIDE_GFX_VERSION=10.3.0\n";
         Tree files = system().file("activate", "export VIRTUAL_ENV=/venv\n")
+                .file("unread", "NAME=value\n")
                 .file("settings", "#!/bin/sh\n" + setting)
                 .file("second", "#!/bin/sh\n" + setting + "exec server\n")
                 .mode("second", 0755);
-        expecting(script(text.replace("OVERRIDE", "HSA_OVERRIDE_GFX_VERSION"), files))
+        expecting(script(text.replace("OVERRIDE", "HSA_OVERRIDE_GFX_VERSION").replace('~', '\n'), files))
                 .exits(exit);
+    }
+
+    @Test
+    void aScriptThatIsNotFollowedIsNotSuspectedWithoutCause() {
+        expecting(starting("sh','/plain.sh", system().file("plain.sh", "exec server\n")))
+                .exits(0);
+        String choosesGpus =
+                "export HIP_VISIBLE_DEVICES=0; if cpu; then export HIP_VISIBLE_DEVICES=0,1; fi; exec server";
+        expecting(script(choosesGpus, system()).env("HIP_VISIBLE_DEVICES=-1")).exits(0);
     }
 
     @Test
@@ -215,6 +239,11 @@ class StartupTest extends CliTest {
         for (Oci image : List.of(
                 script("cpu; exec \"$@\"", system())
                         .setting("Cmd", "['env','HSA_OVERRIDE_GFX_VERSION=10.3.0','server']"),
+                script(
+                                "cpu; exec \"$@\"",
+                                system().file("usr/bin/run", "#!/bin/sh\nHSA_OVERRIDE_GFX_VERSION=10.3.0 server\n"))
+                        .setting("Cmd", "['run']"),
+                script("cpu; exec /long", system().file("long", "#!/bin/sh\n" + "cpu\n".repeat(20_000))),
                 starting("sh','-c','HSA_OVERRIDE_GFX_VERSION=10.3.0 server | cpu", system()),
                 script("cpu\n".repeat(20_000) + "exec server", system()))) {
             expecting(image).exits(1).says("may set HSA_OVERRIDE_GFX_VERSION");

@@ -24,7 +24,8 @@ public record FileScanner(ReadContext context) {
     /** Linux reads no more of a #! line. */
     private static final int LONGEST_SCRIPT_LINE = 256;
     /** How the names of a shell's files end that need no #! line, as other scripts source them. */
-    private static final List<String> SOURCED_ENDINGS = List.of(".sh", ".bash", "profile", "bashrc", "/activate");
+    private static final List<String> SOURCED_ENDINGS =
+            List.of(".sh", ".envsh", ".bash", "profile", "bashrc", "/activate");
 
     /** Reads all of the content. A damaged file gets facts that say so; a failure of the enclosing stream is thrown. */
     public Entry scan(String path, Cursor content) throws IOException {

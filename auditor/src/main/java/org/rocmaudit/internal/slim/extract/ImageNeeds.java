@@ -66,15 +66,15 @@ final class ImageNeeds {
         if (command == null) {
             return;
         }
-        ScriptSurvey named = new ScriptSurvey(start, launch, command.files());
+        ScriptSurvey survey = command.survey();
         command.directories().forEach(needed::addDirectory);
-        named.directories().forEach(needed::addDirectory);
-        named.found().forEach(needed::add);
+        survey.directories().forEach(needed::addDirectory);
+        survey.found().forEach(needed::add);
         if (judge.system().hasEntryPoints()) {
-            addUnderVariablesOfScripts(command.surroundings(), launch, named);
+            addUnderVariablesOfScripts(command.surroundings(), launch, survey);
         }
-        pruned.addAll(named.pruned());
-        unread.addAll(named.unread());
+        pruned.addAll(survey.pruned());
+        unread.addAll(survey.unread());
         // A script may replace LD_PRELOAD, but its shell starts with the image's own.
         String preloads = preloadsOf(start) + " " + preloadsOf(command.surroundings());
         for (String library : Words.split(preloads, ":")) {
@@ -89,15 +89,15 @@ final class ImageNeeds {
     }
 
     /** Entry points are judged with the image's own variables, which its start script may change. */
-    private void addUnderVariablesOfScripts(Surroundings started, Launch launch, ScriptSurvey named) {
+    private void addUnderVariablesOfScripts(Surroundings started, Launch launch, ScriptSurvey survey) {
         Set<Map<String, String>> environments = new LinkedHashSet<>(List.of(started.variables()));
-        for (String libraryPath : named.libraryPaths()) {
+        for (String libraryPath : survey.libraryPaths()) {
             Map<String, String> variables = new HashMap<>(started.variables());
             variables.put("LD_LIBRARY_PATH", libraryPath);
             environments.add(variables);
         }
         environments.remove(judge.system().surroundings().variables());
-        List<String> files = new ArrayList<>(named.found());
+        List<String> files = new ArrayList<>(survey.found());
         files.addAll(judge.system().loading().entryPaths());
         Policy policy = judge.audit().policy();
         for (Map<String, String> variables : environments) {

@@ -4,10 +4,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.EntryPoint;
+import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -24,25 +28,34 @@ public final class Command {
     /** Ends the following of scripts that start each other in a circle. */
     private static final int MOST_LAUNCHERS = 32;
 
+    private final Surroundings image;
+    private final Launch launch;
     private final ProcessState process;
     private final Execve execve;
     private final List<EntryPoint> files = new ArrayList<>();
     private Startup.Kind kind = Startup.Kind.IDLE;
     private @Nullable EntryPoint program;
     private @Nullable StartFailure failure;
-    private final List<String> openVariables = new ArrayList<>();
+    private final Set<Node> followedScripts = new HashSet<>();
+    private final Set<String> variablesInDoubt = new TreeSet<>();
+    private List<String> scriptArguments = List.of();
+
+    /** The words or lines at which following has arrived. */
+    private String unfollowed = "";
 
     /** The name of the last launcher, for messages. */
     private String launcher = "";
 
     private Command(Surroundings image, Launch launch) {
+        this.image = image;
+        this.launch = launch;
         process = new ProcessState(image, launch);
         execve = new Execve(process, new HashMap<>());
         try {
-            follow(launch);
+            follow();
         } catch (NotPlain unknown) {
             kind = Startup.Kind.SCRIPT;
-            settleGpuVariables(image, new ScriptSurvey(image, launch, files));
+            doubtGpuVariables();
         } catch (StartFailure certain) {
             failure = certain;
         }
@@ -55,30 +68,54 @@ public final class Command {
                 .map(launch -> new Command(subject.surroundings(), launch));
     }
 
-    /** A variable that chooses the GPU keeps its value only if no line of any script can give it another. */
-    private void settleGpuVariables(Surroundings image, ScriptSurvey survey) {
-        survey.gpuSettings().forEach((name, settings) -> {
-            Set<Optional<String>> values = new HashSet<>(settings);
-            Optional<String> present = Optional.ofNullable(process.variables().get(name));
-            values.add(present);
-            if (values.size() == 1) {
-                return;
+    /** A variable that chooses the GPU keeps its value only if nothing that was not followed can give it another. */
+    private void doubtGpuVariables() {
+        ScriptSurvey survey = survey();
+        UnfollowedSettings settings = new UnfollowedSettings(process.variables());
+        settings.search(unfollowed);
+        for (String path : survey.found()) {
+            Node file = process.tree().find(path).orElseThrow();
+            String text = file.facts().text();
+            if (isTooLongToRead(file)) {
+                variablesInDoubt.add(GpuEnvironment.OVERRIDE);
+            } else if (text != null && !followedScripts.contains(file)) {
+                settings.search(text);
             }
-            process.variables().remove(name);
-            if (GpuEnvironment.isOverride(name)
-                    || values.stream().flatMap(Optional::stream).anyMatch(value -> hidesEveryGpu(name, value))) {
-                openVariables.add(name);
-            } else if (image.variables().containsKey(name)) {
-                process.variables().put(name, image.variables().get(name));
-            }
-        });
+        }
+        variablesInDoubt.addAll(settings.inDoubt());
+        // A sourced file that was not read may undo what the script itself has set.
+        boolean scriptOverrides = !Objects.equals(
+                process.variables().get(GpuEnvironment.OVERRIDE),
+                image.variables().get(GpuEnvironment.OVERRIDE));
+        if (scriptOverrides && !survey.unread().isEmpty()) {
+            variablesInDoubt.add(GpuEnvironment.OVERRIDE);
+        }
+        process.variables().keySet().removeAll(variablesInDoubt);
     }
 
-    private static boolean hidesEveryGpu(String name, String value) {
-        return !value.contains(ProcessState.UNKNOWN) && GpuEnvironment.hidesEveryGpu(name, value);
+    private static boolean isTooLongToRead(Node file) {
+        return file.entry().size() > FileFacts.LONGEST_SHELL_SCRIPT
+                && file.facts().interpreterLine().stream()
+                        .map(PosixPath::name)
+                        .anyMatch(Launchers.Group.SHELL::includes);
     }
 
-    private void follow(Launch launch) throws StartFailure, NotPlain {
+    /** Reads on where following ended. A script is taken to start its first argument, as exec "$@" does. */
+    public ScriptSurvey survey() {
+        Stream<String> handedOn = scriptArguments.stream()
+                .limit(1)
+                .flatMap(word -> process.placesOf(word).stream())
+                .filter(path -> process.tree()
+                        .find(path)
+                        .flatMap(file -> file.facts().shellScript())
+                        .isPresent());
+        return new ScriptSurvey(
+                image,
+                launch,
+                Stream.concat(files.stream().map(EntryPoint::path), handedOn).toList());
+    }
+
+    private void follow() throws StartFailure, NotPlain {
         process.become(launch.user(), /* keepsHome= */ true);
         List<String> words = launch.command();
         if (!words.isEmpty()
@@ -89,6 +126,7 @@ public final class Command {
             throw new StartFailure("its WorkingDir " + process.directory() + " is no directory", "correct WORKDIR");
         }
         for (int step = 0; !words.isEmpty(); step++) {
+            unfollowed = String.join(" ", words);
             if (step == MOST_LAUNCHERS) {
                 throw new NotPlain();
             }
@@ -176,28 +214,32 @@ public final class Command {
 
     private List<String> afterLinesOf(EntryPoint script, List<String> arguments, ShellOptions options)
             throws StartFailure, NotPlain {
-        Optional<String> text = script.file().facts().shellScript();
-        if (text.isEmpty()) {
-            // Its text was not kept, so not even the survey can look into it.
-            openVariables.add(GpuEnvironment.OVERRIDE);
-            throw new NotPlain();
-        }
-        return afterLines(text.get(), script.path(), arguments, options);
+        String text = script.file().facts().shellScript().orElseThrow(NotPlain::new);
+        followedScripts.add(script.file());
+        return afterLines(text, script.path(), arguments, options);
     }
 
     private List<String> afterLines(String text, String path, List<String> arguments, ShellOptions options)
             throws StartFailure, NotPlain {
+        scriptArguments = arguments;
+        String argumentLine = "\n" + String.join(" ", arguments);
+        unfollowed = text + argumentLine;
         // bash first runs the file that BASH_ENV names, and takes options from SHELLOPTS even as sh.
         if ((launcher.equals("bash") && process.variables().containsKey("BASH_ENV"))
                 || process.variables().containsKey("SHELLOPTS")) {
             throw new NotPlain();
         }
-        ShellScript.Ending ending = new ShellScript(text, path, arguments, options, process).follow();
-        if (!ending.isLast()) {
-            files.addAll(execve.byLauncher(launcher, ending.command().get(0)));
-            throw new NotPlain();
+        ShellScript script = new ShellScript(text, path, arguments, options, process);
+        try {
+            ShellScript.Ending ending = script.follow();
+            if (!ending.isLast()) {
+                files.addAll(execve.byLauncher(launcher, ending.command().get(0)));
+                throw new NotPlain();
+            }
+            return ending.command();
+        } finally {
+            unfollowed = script.unread() + argumentLine;
         }
-        return ending.command();
     }
 
     private EntryPoint readScript(String name, List<String> places) throws StartFailure, NotPlain {
@@ -271,7 +313,7 @@ public final class Command {
     }
 
     ScriptEffects scriptEffects() {
-        return new ScriptEffects(process.hasRenewedLdCache(), List.copyOf(openVariables));
+        return new ScriptEffects(process.hasRenewedLdCache(), List.copyOf(variablesInDoubt));
     }
 
     Startup.Kind kind() {

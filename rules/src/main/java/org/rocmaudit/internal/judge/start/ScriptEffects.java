@@ -6,8 +6,8 @@ import java.util.List;
  * What is known of a start script that could not be followed to its program.
  *
  * @param renewsLdCache whether it is certain to run ldconfig first
- * @param openVariables the variables by which it may hide the GPU, or have ROCm take it for another
+ * @param variablesInDoubt the variables by which it may hide the GPU, or have ROCm take it for another
  */
-public record ScriptEffects(boolean renewsLdCache, List<String> openVariables) {
+public record ScriptEffects(boolean renewsLdCache, List<String> variablesInDoubt) {
     static final ScriptEffects NONE = new ScriptEffects(false, List.of());
 }

@@ -11,30 +11,25 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
- * What a command and its shell scripts may do: the files that they name, and the values that they give to variables.
- * {@link Command} stops at the first line whose effect is not certain. This reads on through every branch, and so
- * finds too much rather than too little.
+ * The files that a command and its shell scripts name. {@link Command} stops at the first line whose effect is not
+ * certain. This reads on, through every branch, since to keep a file too many does no harm.
  */
 public final class ScriptSurvey {
     private static final String UNKNOWN = ProcessState.UNKNOWN;
@@ -46,11 +41,6 @@ public final class ScriptSurvey {
     private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\(([^()]*+)\\)|`([^`]*+)`");
     private static final Pattern VARIABLE = Pattern.compile("\\$(\\w++)|\\$\\{(\\w*+)(?::?[-=]([^{}]*+)|[^{}]*+)}");
     private static final Pattern ALTERNATIVE = Pattern.compile("\\$\\{\\w++:?\\+((?:\\$\\{\\w++}|[^{}])*+)}");
-    private static final Pattern DEFAULT_ASSIGNMENT = Pattern.compile("\\$\\{(\\w++):?=[^{}]*+}");
-    private static final Pattern PRINTED =
-            Pattern.compile("\\b(?:echo|printf)(?: +-\\w+)* +(?:\"[^\"\n]*+\"|'[^'\n]*+')");
-    private static final Set<String> SETS_ITS_OPERANDS =
-            Set.of("export", "declare", "typeset", "readonly", "env", "sudo");
     private static final Pattern ASSIGNMENT = Pattern.compile("([\\w-]++)=(.*)");
 
     private final Surroundings image;
@@ -63,7 +53,6 @@ public final class ScriptSurvey {
     private final Set<String> pruned = new TreeSet<>();
     private final Set<String> unread = new TreeSet<>();
     private final Set<String> libraryPaths = new LinkedHashSet<>();
-    private final Map<String, Set<Optional<String>>> gpuSettings = new TreeMap<>();
 
     private enum Use {
         STARTED,
@@ -71,7 +60,7 @@ public final class ScriptSurvey {
         ARGUMENT
     }
 
-    public ScriptSurvey(Surroundings image, Launch launch, List<EntryPoint> started) {
+    public ScriptSurvey(Surroundings image, Launch launch, List<String> started) {
         this.image = image;
         tree = image.tree();
         variables = new HashMap<>(image.variables());
@@ -80,13 +69,7 @@ public final class ScriptSurvey {
                 .ifPresent(home -> variables.putIfAbsent("HOME", home));
         directories.add(launch.workingDirectory());
         read(String.join(" ", launch.command()));
-        // The text after "sh -c" begins with a statement of its own.
-        launch.command().stream()
-                .dropWhile(word -> !word.matches("-[a-z]*c"))
-                .skip(1)
-                .findFirst()
-                .ifPresent(this::read);
-        started.forEach(file -> take(file.path(), Use.STARTED));
+        started.forEach(path -> take(path, Use.STARTED));
         if (variables.containsKey("BASH_ENV")) {
             lookUp(variables.get("BASH_ENV"), Use.SOURCED);
         }
@@ -103,10 +86,7 @@ public final class ScriptSurvey {
                 return UNKNOWN;
             });
         }
-        // ${NAME:=word} also assigns. A separator in printed text begins no statement.
-        DEFAULT_ASSIGNMENT.matcher(text).results().forEach(each -> statements.add(each.group(1) + "=" + each.group()));
-        statements.addFirst(PRINTED.matcher(text)
-                .replaceAll(printed -> Matcher.quoteReplacement(printed.group().replaceAll("[;&|()]", " "))));
+        statements.addFirst(text);
         for (String statement :
                 String.join("\n", statements).replaceAll("[\"']", "").split("[;&|()\n]", -1)) {
             readStatement(Words.split(VARIABLE.matcher(statement).replaceAll(this::valueOf), "<>"));
@@ -121,7 +101,6 @@ public final class ScriptSurvey {
     private void readStatement(List<String> words) {
         int at = 0;
         while (at < words.size() && (BEFORE_COMMAND.contains(words.get(at)) || assign(words.get(at)))) {
-            noteSetting(words.get(at));
             at++;
         }
         if (at < words.size()) {
@@ -145,15 +124,7 @@ public final class ScriptSurvey {
         // Any operand of these may be the next command.
         boolean launches = Launchers.syntaxOf(name).isPresent() || Launchers.Group.SHELL.includes(name);
         String previous = command;
-        boolean setsOperands = false;
         for (String word : operands) {
-            setsOperands |=
-                    SETS_ITS_OPERANDS.contains(PosixPath.name(previous)) && !Launchers.Group.HARMLESS.includes(command);
-            if (setsOperands) {
-                noteSetting(word);
-            } else if (command.equals("unset")) {
-                noteSetting(word, Optional.empty());
-            }
             boolean mayBeCommand = launches || previous.equals("--");
             if (word.matches("-[a-z]*l[a-z]*|--login") && Launchers.Group.SHELL.includes(PosixPath.name(previous))) {
                 LOGIN_FILES.forEach(file -> lookUp(file, Use.SOURCED));
@@ -163,19 +134,6 @@ public final class ScriptSurvey {
                 lookUp(word, mayBeCommand ? Use.STARTED : Use.ARGUMENT);
             }
             previous = word;
-        }
-    }
-
-    private void noteSetting(String word) {
-        Matcher assignment = ASSIGNMENT.matcher(word);
-        if (assignment.matches()) {
-            noteSetting(assignment.group(1), Optional.of(assignment.group(2)));
-        }
-    }
-
-    private void noteSetting(String name, Optional<String> value) {
-        if (GpuEnvironment.knows(name)) {
-            gpuSettings.computeIfAbsent(name, first -> new HashSet<>()).add(value);
         }
     }
 
@@ -269,11 +227,6 @@ public final class ScriptSurvey {
 
     public Set<String> found() {
         return found;
-    }
-
-    /** The values that each variable which chooses the GPU gets in any branch. An empty one stands for "unset". */
-    Map<String, Set<Optional<String>>> gpuSettings() {
-        return gpuSettings;
     }
 
     /** The values that LD_LIBRARY_PATH gets in any branch. */

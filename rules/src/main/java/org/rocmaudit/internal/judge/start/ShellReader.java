@@ -25,7 +25,8 @@ final class ShellReader {
 
     private static final Pattern BLANKS = Pattern.compile("(?:[ \t]|\\\\\n)*+(?:#[^\n]*)?");
     private static final Pattern BLANK_LINES = Pattern.compile("(?:[ \t\n]|\\\\\n|#[^\n]*)*+");
-    private static final Pattern END_OF_COMMAND = Pattern.compile("&&|(?:\\|\\| *(?:true|:) *)?(?:[;\n]|\\z)");
+    private static final Pattern END_OF_COMMAND =
+            Pattern.compile("&&|(?:\\|\\| *(?:true|:)(?: +#[^\n]*| *))?(?:[;\n]|\\z)");
     private static final Pattern ONLY_ON_SUCCESS = Pattern.compile("&&[^;|\n]*\\s*\\z");
     private static final Pattern REDIRECTION = Pattern.compile("[0-9]?(?:>>|[<>]&?)[ \t]*");
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)=");

@@ -27,6 +27,7 @@ final class ShellScript {
     private final ProcessState process;
     private final Map<String, String> unexported = new HashMap<>();
     private final Set<String> exportedNames = new HashSet<>(Set.of("PATH"));
+    private String unread;
 
     /**
      * The command that the script hands over to; no words if it ends without one.
@@ -39,6 +40,7 @@ final class ShellScript {
     ShellScript(String text, String path, List<String> arguments, ShellOptions options, ProcessState process) {
         this.options = options;
         this.text = text;
+        this.unread = text;
         this.path = path;
         this.arguments = arguments;
         this.process = process;
@@ -50,18 +52,23 @@ final class ShellScript {
         Map<String, String> before = Map.copyOf(process.variables());
         ShellReader reader = new ShellReader(text.strip().matches(ONLY_WAITS) ? "" : text, arguments, this::valueOf);
         while (reader.hasNext()) {
-            String unread = reader.rest();
+            unread = reader.rest();
             try {
                 Optional<Ending> ending = run(reader.next(), reader.hasNext());
                 if (ending.isPresent()) {
                     return ending.get();
                 }
             } catch (NotPlain unknown) {
-                undoWhatMayChange(unread, before);
+                undoWhatMayChange(before);
                 throw unknown;
             }
         }
         return new Ending(List.of(), true);
+    }
+
+    /** The text from the statement at which following ended. */
+    String unread() {
+        return unread;
     }
 
     /** Empty if the script goes on with its next line. */
@@ -86,8 +93,8 @@ final class ShellScript {
         return Optional.of(new Ending(command, isLast));
     }
 
-    /** {@link Command} settles the variables that choose the GPU, as other scripts may set them too. */
-    private void undoWhatMayChange(String unread, Map<String, String> before) {
+    /** {@link Command} looks after the variables that choose the GPU, as other scripts may set them too. */
+    private void undoWhatMayChange(Map<String, String> before) {
         boolean readsAnotherFile = Words.split(unread, ";").stream().anyMatch(Set.of(".", "source", "eval")::contains);
         process.variables()
                 .keySet()

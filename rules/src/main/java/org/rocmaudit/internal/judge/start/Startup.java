@@ -39,7 +39,7 @@ public record Startup(
         Set<Node> reached,
         @Nullable StartFailure failure,
         boolean reachesNoGpu,
-        ScriptEffects script) {
+        ScriptEffects scriptEffects) {
     /** What an image's command comes to. */
     public enum Kind {
         /** Nothing, a bare shell or interpreter, or a command that only waits. */
@@ -79,7 +79,7 @@ public record Startup(
 
     /** What it means for a binary that ld.so.cache lacks its library. Nothing, if the start fails anyway. */
     public Optional<Cause> causeOfStaleCache() {
-        if (failure != null || script.renewsLdCache()) {
+        if (failure != null || scriptEffects.renewsLdCache()) {
             return Optional.empty();
         }
         return Optional.of(kind == Kind.SCRIPT ? Cause.LD_CACHE_MAY_BE_STALE : Cause.STALE_LD_CACHE);

@@ -138,10 +138,10 @@ public final class Application {
         } else if (obstacles.isEmpty() && subject.filesWithInstalled().stream().noneMatch(Node::isUnreadable)) {
             obstacles.addAll(whereNoUseOfAGpuIsShown());
         }
-        List<String> openVariables = startup.script().openVariables();
-        if (program != null && hasCodeToRun && !openVariables.isEmpty()) {
+        List<String> variablesInDoubt = startup.scriptEffects().variablesInDoubt();
+        if (program != null && hasCodeToRun && !variablesInDoubt.isEmpty()) {
             obstacles.add(new Obstacle(
-                    program, Cause.GPU_VARIABLE_NOT_KNOWN, new ProcessDetails.ScriptMaySet(openVariables)));
+                    program, Cause.GPU_VARIABLE_NOT_KNOWN, new ProcessDetails.ScriptMaySet(variablesInDoubt)));
         }
         return obstacles;
     }

@@ -228,7 +228,7 @@ public enum Cause {
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
             Sign.UNKNOWN,
-            "set it only once, with ENV or on the script's first lines; or ask 'supports' about the program, with --entry and --env",
+            "set it with ENV or on the first lines of a short script, and nowhere else; or ask 'supports' about the program, with --entry and --env",
             "name the program, and give the variable with --env",
             RuleIds.EXPECTED_TARGET_UNPROVED),
 
