@@ -131,7 +131,7 @@ final class SupportsCommand extends Subcommand {
             if (!LoaderVariables.isKnown(name)) {
                 terminal.say(
                         "--env " + name
-                                + " is ignored except in an image; elsewhere only LD_LIBRARY_PATH, LD_PRELOAD and the variables that hide a GPU or change its kind or mode are known");
+                                + " is not a variable that rocm-audit knows, such as HSA_OVERRIDE_GFX_VERSION, HIP_VISIBLE_DEVICES or LD_LIBRARY_PATH; check its spelling, as any other is ignored unless the input is an image");
             }
         }
         if (!target.equals("local")) {

@@ -120,7 +120,7 @@ class ArchiveOutputsTest extends CliTest {
         suite.archive(cli, "--pretend", "librocblas=-gfx803").exits(1).says("librocblas4");
         suite.archive(cli, "--pretend", "librocblas4=-gfx1030", "--format", "bugs")
                 .exits(1)
-                .says("cannot be used with --pretend");
+                .says("'archive' without --pretend");
         suite.archive(cli, "--pretend", "librocblas4=-gfx1030", "--format", "html")
                 .says("as --pretend changes it", "would stop running on gfx1030");
         suite.archive(cli, "--pretend", "librocblas4").exits(1).says("PACKAGE=-GPU,+GPU");

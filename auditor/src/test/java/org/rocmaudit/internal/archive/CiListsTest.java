@@ -52,6 +52,6 @@ class CiListsTest extends CliTest {
         cli.run("merge", "old.json", "--format", "ci")
                 .says("fft,1.0-1,unstable,unknown\n")
                 .omits(",no\n");
-        cli.run("merge", "old.json", "--format", "ci-sources").exits(1).says("which sources have tests");
+        cli.run("merge", "old.json", "--format", "ci-sources").exits(1).says("which source packages have tests");
     }
 }

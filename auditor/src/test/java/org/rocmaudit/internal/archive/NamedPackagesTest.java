@@ -27,6 +27,8 @@ class NamedPackagesTest extends CliTest {
                 .exits(2)
                 .says(
                         "libml0-hip on gfx1031: no",
+                        "fix: rebuild libml0-hip",
+                        "fix: rebuild librocblas.so.4",
                         "libml0 has its GPU code in libml0-hip, which it only suggests; install that package too",
                         "HSA_OVERRIDE_GFX_VERSION=10.3.0");
         cli.run("supports", "gfx1103", "apt:libml0-hip=1.0-1", suite.asMirror(cli))

@@ -121,7 +121,7 @@ class TransitionTest extends TwoSuites {
                     overlay(format).out(),
                     cli.run("merge", "o.json", "--format", format).out());
         }
-        cli.run("merge", "o.json", "--format", "bugs").exits(1).says("cannot be used with --overlay");
+        cli.run("merge", "o.json", "--format", "bugs").exits(1).says("'archive' without --overlay");
         cli.run("supports", "gfx1201", "apt:libfft0", "--from", "o.json")
                 .exits(1)
                 .says("--overlay");

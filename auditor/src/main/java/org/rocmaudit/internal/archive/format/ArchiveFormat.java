@@ -124,7 +124,7 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
     }
 
     private static void require(Requirement requirement, String name, RunKind run) {
-        String notReal = "the format " + name + " describes the suite as it is, so it cannot be used with ";
+        String notReal = "the format " + name + " is for the unchanged suite, so it needs a run of 'archive' without ";
         String mistake =
                 switch (requirement) {
                     case NO_PRETEND -> run.pretend() ? notReal + "--pretend" : null;

@@ -60,7 +60,7 @@ final class CiLists {
         if (!packages.isEmpty()
                 && packages.stream().allMatch(each -> tests(debian(each)).equals(UNKNOWN))) {
             throw new UsageException(
-                    "ci-sources must know which sources have tests; it needs a run of this release, over a repository with a Sources index");
+                    "the report does not say which source packages have tests, which ci-sources needs; run 'archive' with this version of rocm-audit, on a repository that has a Sources index");
         }
         SortedSet<String> architectures = new TreeSet<>();
         SortedMap<String, List<SubjectReport>> bySource = new TreeMap<>();

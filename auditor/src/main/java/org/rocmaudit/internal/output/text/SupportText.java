@@ -95,7 +95,7 @@ public final class SupportText {
         return subjects;
     }
 
-    /** What to do about the first problem that is shown for each GPU. */
+    /** What to do about the first binary that is shown for each GPU. */
     private static Stream<String> fixes(List<SupportReport.Result> results) {
         if (results.get(0).decides()
                 && results.get(0).binaries().isEmpty()
@@ -104,11 +104,14 @@ public final class SupportText {
         }
         return results.stream()
                 .filter(result -> !isAboutWholeSubject(result))
-                .flatMap(result -> groups(result).get(0).get(0).causes().stream()
-                        .max(Comparator.comparing(cause -> cause.kind().answer()))
-                        .stream())
+                .flatMap(result -> worstOf(groups(result).get(0).get(0).causes()))
                 .map(SupportReport.Blocker::fix)
                 .distinct();
+    }
+
+    private static Stream<SupportReport.Blocker> worstOf(List<SupportReport.Blocker> causes) {
+        Answer worst = causes.stream().map(cause -> cause.kind().answer()).reduce(Answer.YES, Answer::orWorse);
+        return causes.stream().filter(cause -> cause.kind().answer() == worst);
     }
 
     private static void settings(List<SupportReport.Result> results, Lines out) {

@@ -237,7 +237,9 @@ final class ResultAudit {
         for (ClosureReview.Detour detour : planned.audit().closures().detours()) {
             Node owner = detour.found().owner();
             if (needsLdconfig(detour)) {
-                ldconfigMessages.add(detour.name() + " would be found only after ldconfig has run");
+                ldconfigMessages.add(
+                        detour.name()
+                                + " is not in the input's ld.so.cache, so it would be found only after ldconfig has run; run ldconfig in the input first");
             } else if (options.prefix() != null
                     && owner != null
                     && paths.contains(owner.path())

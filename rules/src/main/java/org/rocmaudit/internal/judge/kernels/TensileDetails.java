@@ -88,8 +88,8 @@ final class TensileDetails {
                         case NO_GPU_CODE -> "holds no GPU code";
                         case OTHER_TARGETS -> "is built only for " + subject;
                         case NO_LOADABLE_KERNELS -> "has no kernels that load";
-                        case OTHER_PARTS -> "names only other GPUs' parts";
-                        case OTHER_KERNELS -> "names only other GPUs' kernels";
+                        case OTHER_PARTS -> "lists no kernel files for " + processor;
+                        case OTHER_KERNELS -> "lists no kernels for " + processor;
                         case NAMES_UNUSABLE_FILE ->
                             "names " + subject + ", which is absent or has no kernels for " + processor;
                     };

@@ -181,7 +181,7 @@ public enum Cause {
             Answer.PARTLY,
             Scope.TARGET_IN_TENSILE,
             Sign.PARTLY,
-            "ship the kernel files of FILE for these targets",
+            "take that file and the other kernel files from one build of FILE that includes the missing GPUs",
             "install a build of FILE that has code for TARGET",
             RuleIds.EXPECTED_TARGET_MISSING),
     DAMAGED(

@@ -154,7 +154,9 @@ class RuntimeTest extends CliTest {
         cli.run("supports", "gfx1030", sid, "--env", OVERRIDE + "=11.0.0")
                 .exits(2)
                 .says("not known to work on it");
-        cli.run("supports", "gfx1030", sid, "--env", "HSA_OVERIDE=1").exits(0).says("--env HSA_OVERIDE is ignored");
+        cli.run("supports", "gfx1030", sid, "--env", "HSA_OVERIDE=1")
+                .exits(0)
+                .says("--env HSA_OVERIDE is not a variable");
     }
 
     @Test
