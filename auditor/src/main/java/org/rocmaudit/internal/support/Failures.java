@@ -30,6 +30,9 @@ public final class Failures {
     }
 
     public static String describe(String input, IOException e) {
+        if (e instanceof NoSuchFileException && input.contains("://") && !input.startsWith("file:")) {
+            return input + ": no such file; a local file has to be named here, and not an address";
+        }
         return e instanceof BadInputException bad ? describe(bad.within(input)) : input + ": " + describe(e);
     }
 

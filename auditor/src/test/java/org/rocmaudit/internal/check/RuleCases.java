@@ -90,7 +90,7 @@ final class RuleCases {
                         built("gfx1100 gfx1101", "gfx11-generic"),
                         built("gfx11-generic", "gfx11-generic")),
                 of(
-                        "built-target-undeclared ships code for gfx1100, which the field omits",
+                        "built-target-undeclared ships code for gfx1100, which its control file does not declare",
                         Deb.clean().declares("gfx90a"),
                         Deb.clean().file(LIB + "libblit.so", Samples.of("embedded.so"))),
                 of(

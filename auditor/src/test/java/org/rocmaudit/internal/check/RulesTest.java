@@ -56,6 +56,7 @@ class RulesTest extends CliTest {
     /** The patterns are in the words of release 0.2.0. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            built-target-undeclared | ships code for gfx1100, which the field omits
             declared-target-indirect | declares gfx1100 gfx1101, served only through gfx11-generic
             dependency-lacks-target | loads librocblas.so.4, which cannot serve gfx942
             embedded-code-only | its only GPU code is 1 object embedded in plain data
@@ -161,7 +162,7 @@ class RulesTest extends CliTest {
                 .file("usr/lib/k.fatbin", Samples.of("nvidia.fatbin"));
         assertEquals(List.of(), cli.check(deb).findings());
         assertEquals(
-                List.of("built-target-undeclared ships code for compute_90, which the field omits"),
+                List.of("built-target-undeclared ships code for compute_90, which its control file does not declare"),
                 cli.check(deb, "--field", "X-Offload-Arch").findings());
     }
 }

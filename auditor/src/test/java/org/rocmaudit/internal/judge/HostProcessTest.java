@@ -72,7 +72,8 @@ class HostProcessTest extends CliTest {
     void dlopenRefusesWhatForbidsIt() {
         cli.run("supports", "gfx1100", wheelWith(gpuModule().noDlopen()))
                 .exits(2)
-                .says("nodlopen");
+                .says("nodlopen")
+                .omits("ship the libraries");
         Tree linked = new Tree().file("libdemo.so.1", Elf.hip("gfx1100").noDlopen());
         cli.run("supports", "gfx1100", linked).exits(0);
     }

@@ -57,7 +57,7 @@ public interface Mirror {
         URI address = Http.parse(source).orElse(null);
         if (address == null && withoutFileScheme(source).contains("://")) {
             throw new BadInputException(
-                    "a mirror has to be a directory, or an address that begins with http://, https:// or file:");
+                    "this address is malformed, or of a kind that is not supported; name a directory, or a valid http://, https:// or file: address");
         }
         return address != null
                 ? remote(address, tools)

@@ -127,7 +127,7 @@ class InstallabilityTest extends CliTest {
                 .exits(0);
         cli.run("supports", "gfx90a", app, "--with", breaker, "--with", new Deb("bb"))
                 .exits(2)
-                .says("needs bb, but aa breaks bb");
+                .says("needs bb, but aa breaks bb", "can be installed together");
         cli.run("check", app, "--with", breaker, "--with", new Deb("bb"))
                 .exits(2)
                 .says("dependency-uninstallable");

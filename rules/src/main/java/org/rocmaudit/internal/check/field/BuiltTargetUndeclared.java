@@ -27,7 +27,10 @@ public final class BuiltTargetUndeclared extends Rule {
                     .map(GpuTarget::withoutGenericVersion)
                     .distinct()
                     .toList();
-            report.accept(finding(ids, some -> "ships code for " + Words.spaced(some) + ", which the field omits")
+            report.accept(finding(
+                            ids,
+                            some -> "ships code for " + Words.spaced(some)
+                                    + ", which its control file does not declare")
                     .listingFiles(audit.inventory().filesWith(undeclared::contains))
                     .fix("set the field to: " + Words.spaced(audit.inventory().builtProcessors())));
         }

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.judge.load;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Symbols;
@@ -12,6 +13,11 @@ public sealed interface LoadFault {
     Node file();
 
     String describe();
+
+    /** What to do, where shipping the right libraries would not help. */
+    default Optional<String> ownRemedy() {
+        return Optional.empty();
+    }
 
     /** ld.so finds no library of this name. */
     record LibraryMissing(Node file, String name) implements LoadFault {
@@ -39,6 +45,11 @@ public sealed interface LoadFault {
         public String describe() {
             return file.name() + " has no execute bit";
         }
+
+        @Override
+        public Optional<String> ownRemedy() {
+            return Optional.of("make " + file.name() + " executable, with chmod a+x");
+        }
     }
 
     /** Linux or ld.so refuses the file, or crashes on it. */
@@ -54,6 +65,11 @@ public sealed interface LoadFault {
         @Override
         public String describe() {
             return file.name() + " cannot be loaded: " + defect;
+        }
+
+        @Override
+        public Optional<String> ownRemedy() {
+            return Optional.of(remedy);
         }
     }
 

@@ -20,6 +20,14 @@ public final class ProcessDetails {
         public String describe() {
             return "cannot be installed: " + Words.firstFew(relations);
         }
+
+        @Override
+        public Optional<String> ownRemedy() {
+            return Optional.ofNullable(relations.get(0).clash())
+                    .map(
+                            clash ->
+                                    "choose versions of these packages that can be installed together, or correct their relations");
+        }
     }
 
     record ForeignArchitecture(Abi abi) implements Detail {
@@ -36,6 +44,11 @@ public final class ProcessDetails {
             return "does not load: "
                     + Words.firstFew(
                             faults.stream().map(LoadFault::describe).distinct().toList());
+        }
+
+        @Override
+        public Optional<String> ownRemedy() {
+            return faults.get(0).ownRemedy();
         }
     }
 
