@@ -131,8 +131,7 @@ final class ExtractCommand extends Subcommand {
                 exit.note(Exit.Event.INPUT_UNREAD);
             } else if (planned.unread().isEmpty()) {
                 if (listFile != null && HostFiles.wasRead(listFile)) {
-                    throw new UsageException("--list " + list
-                            + " would replace an input, a file that this run reads; choose another name");
+                    throw OutputGuard.replacesInput("--list " + list);
                 }
                 if (write(extraction, destination, pipeline, terminal)) {
                     writeList(listFile, extraction, terminal);

@@ -70,8 +70,7 @@ record OutputFile<R>(Format<R> format, String name) {
 
     private void writeFile(Path path, byte[] content, Terminal terminal) throws IOException {
         if (HostFiles.wasRead(path) && !terminal.isOwnStream(path) && !AtomicFile.isStream(AtomicFile.target(path))) {
-            throw new UsageException("--output " + format.name() + "=" + name
-                    + " would replace an input, a file that this run reads; choose another name");
+            throw OutputGuard.replacesInput("--output " + format.name() + "=" + name);
         }
         terminal.writeFile(path, content);
     }

@@ -39,6 +39,11 @@ final class OutputGuard {
 
     private OutputGuard() {}
 
+    /** The refusal of an option, given with its value, that would write over a file which the run reads. */
+    static UsageException replacesInput(String option) {
+        return new UsageException(option + " would replace an input, a file that this run reads; choose another name");
+    }
+
     /** Whether a file lies in a directory that the command audits, and so may have come with that input. */
     static boolean liesInAuditedInput(Path file, CommandSpec command, Terminal terminal) throws IOException {
         Path directory = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
@@ -94,8 +99,7 @@ final class OutputGuard {
             boolean isBaseline = baseline != null && isOneOf(file, pathsOf(baseline, terminal));
             boolean isJson = option.toLowerCase(Locale.ROOT).startsWith("--output " + ReportFormats.JSON.name() + "=");
             if ((isBaseline && !isJson) || isInput(file, inputs, terminal)) {
-                throw new UsageException(
-                        option + " would replace an input, a file that this run reads; choose another name");
+                throw replacesInput(option);
             }
             // The run reads its baseline, and an earlier report inside an audited directory, and may renew both.
             boolean isInInput = places(file).stream().anyMatch(place -> liesIn(place, inputs));

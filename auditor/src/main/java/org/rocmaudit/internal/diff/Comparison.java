@@ -192,7 +192,7 @@ public final class Comparison {
 
     /** A stored report may say that something runs on a GPU which its HIP is now known never to have supported. */
     private boolean hipMaySupport(@Nullable SubjectReport subject, String gpu) {
-        List<Integer> majors = neededMajors(RuntimePart.HIP, subject);
+        List<Integer> majors = neededHipMajors(subject);
         return majors.isEmpty()
                 || majors.stream()
                         .anyMatch(major -> table.runtimes()
@@ -323,12 +323,8 @@ public final class Comparison {
             List<String> is = shippedReleases(part, current);
             // Unless both sides ship HIP, its SONAME still tells which major release they need.
             if (part == RuntimePart.HIP && (was.isEmpty() || is.isEmpty())) {
-                was = neededMajors(part, old).stream()
-                        .map(major -> major + ".x")
-                        .toList();
-                is = neededMajors(part, current).stream()
-                        .map(major -> major + ".x")
-                        .toList();
+                was = neededHipReleases(old);
+                is = neededHipReleases(current);
             }
             if (!was.isEmpty() && !is.isEmpty() && !was.equals(is)) {
                 changes.add(new DiffReport.RuntimeChange(part.title(), was, is));
@@ -343,9 +339,13 @@ public final class Comparison {
                 .toList();
     }
 
-    private static List<Integer> neededMajors(RuntimePart part, @Nullable SubjectReport subject) {
+    private static List<String> neededHipReleases(SubjectReport subject) {
+        return neededHipMajors(subject).stream().map(major -> major + ".x").toList();
+    }
+
+    private static List<Integer> neededHipMajors(@Nullable SubjectReport subject) {
         return needed(closure(subject)).stream()
-                .filter(name -> LibraryRole.is(part, name) && name.matches(".*\\.so\\.[0-9]{1,9}"))
+                .filter(name -> LibraryRole.is(RuntimePart.HIP, name) && name.matches(".*\\.so\\.[0-9]{1,9}"))
                 .map(name -> Integer.valueOf(name.substring(name.lastIndexOf('.') + 1)))
                 .distinct()
                 .toList();

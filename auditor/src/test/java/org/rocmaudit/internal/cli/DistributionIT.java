@@ -113,8 +113,13 @@ class DistributionIT extends CliTest {
     void autopkgtestOfTheCommandsPasses() throws Exception {
         Programs.require("dpkg-deb");
         Programs.sh(work, "dpkg-deb -x " + Installed.DEB + " root; root/usr/bin/rocm-audit --prepare-startup");
-        Map<String, String> environment =
-                Map.of("AUTOPKGTEST_TMP", work.toString(), "PATH", work + "/root/usr/bin:" + System.getenv("PATH"));
+        Map<String, String> environment = Map.of(
+                "AUTOPKGTEST_TMP",
+                work.toString(),
+                "JNA_LIBRARY",
+                "Java_com_sun_jna_Native",
+                "PATH",
+                work + "/root/usr/bin:" + System.getenv("PATH"));
         Path script = TOP.resolve("src/source-package/debian/tests/commands").toAbsolutePath();
         Programs.run(work, environment, "sh", script.toString()).exits(0);
     }

@@ -67,6 +67,7 @@ class UnfollowedScriptTest extends CliTest {
             1 @ export OVERRIDE=11.0.0; . /unread; exec server
             1 @ for each in /activate /settings; do . $each; done; exec server
             1 @ cpu; export CUDA_VISIBLE_DEVICES=""; exec server
+            1 @ export HIP_VISIBLE_DEVICES=-1; if true; then export HIP_VISIBLE_DEVICES=0; fi; exec server
             0 @ . /unread; exec server
             0 @ cpu; exec server # export OVERRIDE=10.3.0
             0 @ cpu; cat <<END~OVERRIDE=10.3.0 /start~END~exec server

@@ -8,12 +8,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Once;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
@@ -38,6 +40,7 @@ public final class Command {
     private @Nullable StartFailure failure;
     private final Set<Node> followedScripts = new HashSet<>();
     private final Set<String> variablesInDoubt = new TreeSet<>();
+    private final Supplier<ScriptSurvey> survey = new Once<>(this::surveyScripts);
     private List<String> scriptArguments = List.of();
 
     /** The words or lines at which following has arrived. */
@@ -102,6 +105,10 @@ public final class Command {
 
     /** Reads on where following ended. A script is taken to start its first argument, as exec "$@" does. */
     public ScriptSurvey survey() {
+        return survey.get();
+    }
+
+    private ScriptSurvey surveyScripts() {
         Stream<String> handedOn = scriptArguments.stream()
                 .limit(1)
                 .flatMap(word -> process.placesOf(word).stream())
