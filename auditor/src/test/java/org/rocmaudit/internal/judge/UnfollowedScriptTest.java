@@ -68,7 +68,9 @@ class UnfollowedScriptTest extends CliTest {
             1 @ for each in /activate /settings; do . $each; done; exec server
             1 @ cpu; export CUDA_VISIBLE_DEVICES=""; exec server
             1 @ export HIP_VISIBLE_DEVICES=-1; if true; then export HIP_VISIBLE_DEVICES=0; fi; exec server
-            0 @ . /unread; exec server
+            1 @ . /unread; exec server
+            1 @ set -a; . /.env; exec server
+            0 @ . /etc/os-release; exec server
             0 @ cpu; exec server # export OVERRIDE=10.3.0
             0 @ cpu; cat <<END~OVERRIDE=10.3.0 /start~END~exec server
             0 @ cpu; export HIP_VISIBLE_DEVICES=$(seq -s, 0 $((N-1))); exec server
@@ -85,6 +87,8 @@ class UnfollowedScriptTest extends CliTest {
         String setting = "export HSA_OVERRIDE_GFX_VERSION=10.3.0\n";
         Tree files = system().file("activate", "export VIRTUAL_ENV=/venv\n")
                 .file("unread", "NAME=value\n")
+                .file(".env", "HSA_OVERRIDE_GFX_VERSION=10.3.0\n")
+                .file("etc/os-release", "ID=debian\n")
                 .file("settings", "#!/bin/sh\n" + setting)
                 .file("second", "#!/bin/sh\n" + setting + "exec server\n")
                 .mode("second", 0755);

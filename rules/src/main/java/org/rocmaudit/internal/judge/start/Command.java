@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -39,6 +38,7 @@ public final class Command {
     private @Nullable EntryPoint program;
     private @Nullable StartFailure failure;
     private final Set<Node> followedScripts = new HashSet<>();
+    private final Set<String> unreadScripts = new TreeSet<>();
     private final Set<String> variablesInDoubt = new TreeSet<>();
     private final Supplier<ScriptSurvey> survey = new Once<>(this::surveyScripts);
     private List<String> scriptArguments = List.of();
@@ -80,17 +80,15 @@ public final class Command {
             Node file = process.tree().find(path).orElseThrow();
             String text = file.facts().text();
             if (isTooLongToRead(file)) {
-                variablesInDoubt.add(GpuEnvironment.OVERRIDE);
+                unreadScripts.add(path);
             } else if (text != null && !followedScripts.contains(file)) {
                 settings.search(text);
             }
         }
         variablesInDoubt.addAll(settings.inDoubt());
-        // A sourced file that was not read may undo what the script itself has set.
-        boolean scriptOverrides = !Objects.equals(
-                process.variables().get(GpuEnvironment.OVERRIDE),
-                image.variables().get(GpuEnvironment.OVERRIDE));
-        if (scriptOverrides && !survey.unread().isEmpty()) {
+        unreadScripts.addAll(survey.unread());
+        unreadScripts.removeIf(path -> Launchers.Group.HARMLESS.includes(PosixPath.name(path)));
+        if (!unreadScripts.isEmpty()) {
             variablesInDoubt.add(GpuEnvironment.OVERRIDE);
         }
         process.variables().keySet().removeAll(variablesInDoubt);
@@ -320,7 +318,8 @@ public final class Command {
     }
 
     ScriptEffects scriptEffects() {
-        return new ScriptEffects(process.hasRenewedLdCache(), List.copyOf(variablesInDoubt));
+        return new ScriptEffects(
+                process.hasRenewedLdCache(), List.copyOf(variablesInDoubt), List.copyOf(unreadScripts));
     }
 
     Startup.Kind kind() {

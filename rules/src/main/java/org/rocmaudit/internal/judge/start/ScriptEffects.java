@@ -7,7 +7,8 @@ import java.util.List;
  *
  * @param renewsLdCache whether it is certain to run ldconfig first
  * @param variablesInDoubt the variables by which it may hide the GPU, or have ROCm take it for another
+ * @param unreadScripts the shell files that it starts or sources, and whose text is not known
  */
-public record ScriptEffects(boolean renewsLdCache, List<String> variablesInDoubt) {
-    static final ScriptEffects NONE = new ScriptEffects(false, List.of());
+public record ScriptEffects(boolean renewsLdCache, List<String> variablesInDoubt, List<String> unreadScripts) {
+    static final ScriptEffects NONE = new ScriptEffects(false, List.of(), List.of());
 }

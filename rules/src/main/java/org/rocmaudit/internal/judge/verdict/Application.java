@@ -18,6 +18,7 @@ import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.load.LoadJudge;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
+import org.rocmaudit.internal.judge.start.ScriptEffects;
 import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -138,10 +139,9 @@ public final class Application {
         } else if (obstacles.isEmpty() && subject.filesWithInstalled().stream().noneMatch(Node::isUnreadable)) {
             obstacles.addAll(whereNoUseOfAGpuIsShown());
         }
-        List<String> variablesInDoubt = startup.scriptEffects().variablesInDoubt();
-        if (program != null && hasCodeToRun && !variablesInDoubt.isEmpty()) {
-            obstacles.add(new Obstacle(
-                    program, Cause.GPU_VARIABLE_NOT_KNOWN, new ProcessDetails.ScriptMaySet(variablesInDoubt)));
+        ScriptEffects script = startup.scriptEffects();
+        if (program != null && hasCodeToRun && !script.variablesInDoubt().isEmpty()) {
+            obstacles.add(new Obstacle(program, Cause.GPU_VARIABLE_NOT_KNOWN, new ProcessDetails.ScriptMaySet(script)));
         }
         return obstacles;
     }

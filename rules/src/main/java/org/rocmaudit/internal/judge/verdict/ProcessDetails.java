@@ -3,6 +3,7 @@ package org.rocmaudit.internal.judge.verdict;
 import java.util.List;
 import java.util.Optional;
 import org.rocmaudit.internal.judge.load.LoadFault;
+import org.rocmaudit.internal.judge.start.ScriptEffects;
 import org.rocmaudit.internal.judge.start.StartFailure;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.result.FrameworkBuild;
@@ -99,11 +100,22 @@ public final class ProcessDetails {
         }
     }
 
-    record ScriptMaySet(List<String> variables) implements Detail {
+    record ScriptMaySet(ScriptEffects script) implements Detail {
         @Override
         public String describe() {
-            return "the image's start script may set " + String.join(" and ", variables)
-                    + " in lines that cannot be followed, so it is not known which GPU the program will see";
+            String place = script.unreadScripts().isEmpty()
+                    ? "lines that cannot be followed"
+                    : Words.firstFew(script.unreadScripts()) + ", which rocm-audit does not read";
+            return "the image's start script may set " + String.join(" and ", script.variablesInDoubt()) + " in "
+                    + place + ", so it is not known which GPU the program will see";
+        }
+
+        @Override
+        public Optional<String> ownRemedy() {
+            return script.unreadScripts().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(
+                            "keep each shell file under 32 kB, and end a sourced one's name in .sh; or name the program with --entry");
         }
     }
 
