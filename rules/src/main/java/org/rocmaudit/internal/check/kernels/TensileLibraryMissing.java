@@ -12,7 +12,7 @@ import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.judge.kernels.DeviceWheels;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Sidecars;
-import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -62,7 +62,7 @@ public final class TensileLibraryMissing extends Rule implements Rule.NeedsEvery
 
     /** librocblas keeps its kernels below a directory named rocblas. */
     private static boolean isKernelPathOf(Node library, String path) {
-        return (path + "/").contains("/" + LibraryRole.stem(library.name()).replaceFirst("^lib", "") + "/");
+        return (path + "/").contains("/" + KernelFiles.shortName(library) + "/");
     }
 
     private void checkSharedFiles(Audit audit, Consumer<Finding> report) {

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
-import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.subject.Assumptions;
@@ -63,8 +62,7 @@ public record Sidecars(
         } else if (elf.kind() == ElfKind.LIBRARY
                 && elf.mentions().contains(ElfFacts.TENSILE_INDEX)
                 && KernelFiles.usesTensile(library)) {
-            String named = PosixPath.join(
-                    loadedFrom.path(), LibraryRole.stem(library.name()).substring("lib".length()));
+            String named = PosixPath.join(loadedFrom.path(), KernelFiles.shortName(library));
             (assumptions.mustHoldKernelDirectory(library, named) ? absent : notSupplied).add(Kind.TENSILE);
         }
         if (kpack != null) {

@@ -70,7 +70,7 @@ public final class KernelFiles {
                 : tree.find(path).orElseThrow().path();
     }
 
-    private static String shortName(Node library) {
+    public static String shortName(Node library) {
         return LibraryRole.stem(library.name()).replaceFirst("^lib", "");
     }
 
